@@ -130,9 +130,10 @@ def grade(
 
     course = _any_course()
     course.notebook(name)
-    cache = Cache(course, name, afresh=force)
+    cache = Cache(course, afresh=force)
     load = functools.cache(lambda: _assignment(name, cache))
-    with commands.graders.graders(course, jobs, scheduler, not no_sandbox, (cache, load)) as where:
+    ahead = cache, name, load
+    with commands.graders.graders(course, jobs, scheduler, not no_sandbox, ahead) as where:
         commands.grade.grade(load(), where, force)
 
 
@@ -310,4 +311,4 @@ def _assignment(name: str, cache: "Cache | None" = None) -> "Assignment":
     from autograder.base.cache import Cache
 
     course = _course()
-    return Assignment(course, name, cache or Cache(course, name))
+    return Assignment(course, name, cache or Cache(course))

@@ -27,7 +27,7 @@ _Value = TypeVar("_Value")
 class Assignment:
     def __init__(self, course: CourseDirectory, name: str, cache: Cache | None = None) -> None:
         self.course = course
-        self._cache = cache
+        self.cache = cache
         self.name = name
         self.path = course.notebook(name)
         self.checks_file = self.path.with_name(self.path.stem + CHECKS_SUFFIX)
@@ -40,7 +40,7 @@ class Assignment:
 
     def remembered(self, entry: str, make: Callable[[], _Value]) -> _Value:
         """What `make` gives, which may depend only on this assignment and the seed."""
-        return self._cache.remembered(entry, make) if self._cache else make()
+        return self.cache.remembered((self.name, entry), make) if self.cache else make()
 
     @cached_property
     def catalogue(self) -> catalogue.Catalogue:
@@ -109,9 +109,9 @@ class Assignment:
 
     def start_on_public(self) -> None:
         """Have another core make `public`. This forks, so no other thread may be running."""
-        if self._cache:
+        if self.cache:
             _ = self.master  # It loads the solutions, once for both processes.
-            self._get_public = self._cache.in_background(self._public)
+            self._get_public = self.cache.in_background(self._public)
 
     def _public(self) -> dict[str, Suite]:
         stored = pairs.stored_in(self.checks_file)

@@ -1,4 +1,4 @@
-"""What one command has worked out about an assignment, kept on the disk for the next command.
+"""What one command has worked out about the assignments, kept on the disk for the next command.
 
 An entry is used only if all that went into it is as it was: the seed, solutions/, our two packages,
 the libraries' versions, the machine, and any other file that an author's code opened.
@@ -10,7 +10,8 @@ import os
 import pickle
 import platform
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +21,9 @@ from autograder.base.files import PACKAGE, write_atomically
 
 _Value = TypeVar("_Value")
 
-# The entry with what the warm process must import.
+# An assignment's name, and what is kept of it.
+Entry = tuple[str, str]
+# What the warm process must import.
 IMPORTS = "imports"
 _PACKAGES = (PACKAGE, PACKAGE.with_name("course"))
 _NOT_AN_AUTHORS = (sys.prefix, sys.base_prefix, "/proc", "/sys", "/dev")
@@ -30,26 +33,38 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 class Cache:
     """For a process that runs one command. With `afresh`, earlier entries are only replaced."""
 
-    def __init__(self, course: CourseDirectory, name: str, afresh: bool = False) -> None:
-        self._course, self._name, self._afresh = course, name, afresh
+    def __init__(self, course: CourseDirectory, afresh: bool = False) -> None:
+        self._course, self._afresh = course, afresh
         self._folder = course.root / CACHE
         self._opened: set[str] = set()
-        self._making = 0
+        self._making, self._started = 0, time.time()
+        self._stored: dict[Entry, bytes] = {}
         sys.addaudithook(self._note_opening)
 
-    def remembered(self, entry: str, make: Callable[[], _Value]) -> _Value:
+    def remembered(self, entry: Entry, make: Callable[[], _Value]) -> _Value:
         with contextlib.suppress(KeyError):
             return self[entry]
+        with self.noting_files():
+            value = make()
+        self._keep(entry, value)
+        return value
+
+    @contextlib.contextmanager
+    def noting_files(self) -> Iterator[None]:
+        """Every later entry depends on the files that are opened inside this `with` block."""
+        _ = self._inputs  # Taken before any of them is used.
         self._making += 1
         try:
-            value = make()
+            yield
         finally:
             self._making -= 1
-        # An author may have saved a file meanwhile. And a course may be on a read-only disk.
-        if self._key == self._present_key():
-            with contextlib.suppress(OSError):
-                self._store(entry, value)
-        return value
+
+    def carry_over(self, written: Mapping[Path, bytes]) -> None:
+        """Keep this command's entries, which the files that it has written do not change."""
+        ours = set(self._input_files())
+        self._inputs |= {str(p): _digest(new) for p, new in written.items() if str(p) in ours}
+        for entry in self._stored:
+            self._store(entry)
 
     def in_background(self, make: Callable[[], _Value]) -> Callable[[], _Value]:
         """Start `make` in a forked process. The function that is returned waits for its value."""
@@ -58,9 +73,8 @@ class Cache:
         ours, theirs = multiprocessing.Pipe(duplex=False)
 
         def send() -> None:
-            self._making += 1
             ours.close()
-            with contextlib.suppress(BaseException):
+            with contextlib.suppress(BaseException), self.noting_files():
                 theirs.send((make(), self._opened))
 
         def receive() -> _Value:
@@ -79,29 +93,35 @@ class Cache:
             child.start()
         return receive
 
-    def __getitem__(self, entry: str) -> Any:
-        key = self._key
+    def __getitem__(self, entry: Entry) -> Any:
         with contextlib.suppress(OSError):
-            stored = (self._folder / f"{self._name}.{entry}").read_bytes()
+            stored = (self._folder / ".".join(entry)).read_bytes()
             seal, content = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
-            if not self._afresh and seal == hashlib.sha256(key + content).digest():
-                others, digest, value = pickle.loads(content)
-                if _digest(others) == digest:
+            if not self._afresh and seal == _digest(self._key() + content):
+                others, value = pickle.loads(content)
+                if _digests(others) == others:
                     # An entry that is made from this one depends on those files too.
                     self._opened.update(others)
                     return pickle.loads(value)
         raise KeyError(entry)
 
-    def _store(self, entry: str, value: object) -> None:
-        covered = (*_NOT_AN_AUTHORS, *_PACKAGES, self._course.solutions, self._folder)
-        inside = tuple(f"{folder}{os.sep}" for folder in covered)
-        outside = (path for path in list(self._opened) if not path.startswith(inside))
-        others = sorted(filter(os.path.isfile, outside))
-        content = pickle.dumps((others, _digest(others), pickle.dumps(value)))
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        write_atomically(self._folder / ".gitignore", b"*\n")
-        seal = hashlib.sha256(self._key + content).digest()
-        write_atomically(self._folder / f"{self._name}.{entry}", seal + content)
+    def _keep(self, entry: Entry, value: object) -> None:
+        ignored = tuple(f"{folder}{os.sep}" for folder in (*_NOT_AN_AUTHORS, self._folder))
+        outside = (p for p in self._opened - self._inputs.keys() if not p.startswith(ignored))
+        others = _digests(filter(os.path.isfile, outside))
+        # An author may have saved a file meanwhile.
+        is_as_read = all(Path(path).stat().st_mtime < self._started for path in others)
+        if is_as_read and self._inputs == _digests(self._input_files()):
+            self._stored[entry] = pickle.dumps((others, pickle.dumps(value)))
+            self._store(entry)
+
+    def _store(self, entry: Entry) -> None:
+        content = self._stored[entry]
+        seal = _digest(self._key() + content)
+        with contextlib.suppress(OSError):  # A course may be on a read-only disk.
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            write_atomically(self._folder / ".gitignore", b"*\n")
+            write_atomically(self._folder / ".".join(entry), seal + content)
 
     def _note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and self._making and not isinstance(arguments[0], int):
@@ -110,31 +130,38 @@ class Cache:
                 path = path.parent.parent / f"{path.name.partition('.')[0]}.py"
             self._opened.add(str(path))
 
-    @cached_property
     def _key(self) -> bytes:
-        return self._present_key()
+        return _digest(ascii([sorted(self._inputs.items()), self._machine]).encode())
 
-    def _present_key(self) -> bytes:
-        course = self._course
-        other_labs = {str(course.source(n)) for n in course.assignments() if n != self._name}
-        files = [f for top in (*_PACKAGES, course.solutions) for f in _files(top, other_labs)]
+    @cached_property
+    def _inputs(self) -> dict[str, bytes]:
+        """As this command found them."""
+        return _digests(self._input_files())
+
+    @cached_property
+    def _machine(self) -> object:
         libraries = sorted(each.name for folder in sys.path for each in Path(folder).glob("*-info"))
-        machine = sys.version, platform.node(), libraries
-        return _digest([str(course.root / ".seed"), *files]) + ascii(machine).encode()
+        return sys.version, platform.node(), libraries
+
+    def _input_files(self) -> list[str]:
+        files = [file for top in (*_PACKAGES, self._course.solutions) for file in _files(top)]
+        return [str(self._course.root / ".seed"), *files]
 
 
-def _files(top: Path, skipped: set[str]) -> Iterator[str]:
+def _files(top: Path) -> Iterator[str]:
     for folder, inner, names in os.walk(top, followlinks=True):
-        inner[:] = sorted(
-            n for n in inner if n != "__pycache__" and f"{folder}{os.sep}{n}" not in skipped
-        )
-        yield from (f"{folder}{os.sep}{name}" for name in sorted(names))
+        inner[:] = (name for name in inner if name != "__pycache__")
+        yield from (f"{folder}{os.sep}{name}" for name in names)
 
 
-def _digest(paths: Iterable[str]) -> bytes:
-    whole = hashlib.sha256()
-    for path in paths:
-        whole.update(os.fsencode(path) + b"\0")
+def _digests(paths: Iterable[str]) -> dict[str, bytes]:
+    """A file that cannot be read has an empty one."""
+    found = dict.fromkeys(paths, b"")
+    for path in found:
         with contextlib.suppress(OSError):
-            whole.update(hashlib.sha256(Path(path).read_bytes()).digest())
-    return whole.digest()
+            found[path] = _digest(Path(path).read_bytes())
+    return found
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()

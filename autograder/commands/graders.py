@@ -20,9 +20,9 @@ def graders(
     jobs: int | None = None,
     scheduler: str | None = None,
     confined: bool = True,
-    ahead: tuple[Cache, Callable[[], "Assignment"]] | None = None,
+    ahead: tuple[Cache, str, Callable[[], "Assignment"]] | None = None,
 ) -> Iterator["Graders"]:
-    """`ahead` is an assignment's cache, and a function that loads it, for an early start."""
+    """For an early start, `ahead` has the cache, an assignment's name, and what loads it."""
     if scheduler:
         try:
             from autograder.grading.cluster import ClusterGraders
@@ -41,10 +41,12 @@ def graders(
             yield local
 
 
-def _start_early(sandbox: Sandbox, cache: Cache, load: Callable[[], "Assignment"]) -> None:
+def _start_early(
+    sandbox: Sandbox, cache: Cache, name: str, load: Callable[[], "Assignment"]
+) -> None:
     """Give the other cores their work, before this one imports the gradebook."""
     try:
-        sandbox.preload(cache[IMPORTS])
+        sandbox.preload(cache[name, IMPORTS])
     except KeyError:
         from autograder.grading.kit import imports_of
 

@@ -21,12 +21,18 @@ from course.checking.suite import CHECKS_SUFFIX, FORMAT
 def build(assignments: list[Assignment]) -> list[str]:
     """Write every assignment's files and enter it in the gradebook, or raise and change nothing.
 
+    If they share a cache, their cases stay in it for the first `grade`.
     Returns what the author should know, a sentence at a time.
     """
-    course = assignments[0].course
+    course, cache = assignments[0].course, assignments[0].cache
     # A lost gradebook, or an option that would be ignored, stops the build before it starts.
     Book(course).close()
-    refuse_slips(assignments)
+    course.seed()  # The cache depends on it, so it must exist by now.
+    # Read first, so that no later edit to a lecture makes the cached cases stale.
+    _ = [each.citations.sections for each in assignments]
+    with cache.noting_files() if cache else contextlib.nullcontext():
+        refuse_slips(assignments)
+        _ = [(each.public, each.digest) for each in assignments]
     files = {path: new for each in assignments for path, new in _files(each).items()}
     try:
         _grade_references(assignments, confined=True)
@@ -36,6 +42,8 @@ def build(assignments: list[Assignment]) -> list[str]:
     remarks = [text for each in assignments for text in _save_work_and_remark(each)]
     for path in stale(files):
         write_atomically(path, files[path])
+    if cache:
+        cache.carry_over(files)
     with Book(course) as book:
         for assignment in assignments:
             layout.register(book, assignment)
