@@ -192,5 +192,6 @@ def _require_cases(names: Iterable[str], suite: Suite) -> None:
 
 def _outcomes(exercise: Exercise, code: Code, suite: Suite) -> list[Outcome]:
     answer = exercise.function(code)
-    plain = call_all(answer, suite.calls, suite.seconds, answer.__globals__, suite.watched)
+    with repeatable_chance():
+        plain = call_all(answer, suite.calls, suite.seconds, answer.__globals__, suite.watched)
     return [*map(Outcome.from_plain, plain)]

@@ -80,6 +80,7 @@ class Server:
 
             cap_resources(memory_in_use)
             self._confinement.enter(scratch)
+        gc.set_threshold(10_000)  # Syntax trees, results and formulas are seldom garbage.
         gc.enable()
         worker.serve(self._shell, steps=3, replies=4)
 

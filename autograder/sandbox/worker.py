@@ -1,7 +1,6 @@
 """A worker's loop: do each step that the judge sends, and reply with plain data."""
 
 import dataclasses
-import gc
 from json import dumps
 from pickle import load
 from typing import Any
@@ -56,7 +55,6 @@ class _Steps:
 
     def mark(self, exercise: dict[str, Any], text: str, seconds: float, seed: str) -> Any:
         """Mark a derivation. The judge asks this only of a worker that has run no cell."""
-        gc.set_threshold(10_000)  # Formulas are many small objects, and few are garbage.
         verdict = working.judge(exercise, working.Working(text), seconds=seconds, seed=seed)
         return dataclasses.asdict(verdict)
 

@@ -113,15 +113,12 @@ def call_all(
     """One plain outcome for each list of encoded arguments; `scope` is the notebook's globals.
 
     Running out of time or memory, or an interrupt, ends the list early. `watched` is a suite's.
+    Call it inside `repeatable_chance`.
     """
     outcomes: list[Any] = []
     caller, unread = _Caller(fn, scope, watched or {}), {"unread": unread_parameters(fn)}
     try:
-        with (
-            quiet(caller.printed),
-            repeatable_chance(),
-            time_limit(seconds, scope, even_asleep) as watch,
-        ):
+        with quiet(caller.printed), time_limit(seconds, scope, even_asleep) as watch:
             seed_chance(0)
             watch.share = lambda: share_of_first(calls, seconds)
             for arguments in calls:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from course.checking import diagnose, kernel_state, names, packed, portability, working
-from course.checking.calls import Function, Outcome, Scope, call_all
+from course.checking.calls import Function, Outcome, Scope, call_all, repeatable_chance
 from course.checking.plain import Given, decode, live
 from course.checking.snapshot import Snapshot, changed
 from course.checking.suite import CHECKS_SUFFIX, FORMAT, Suite
@@ -123,7 +123,8 @@ def judge(suite: Suite, fn: Function, scope: Scope, exercises: list[str]) -> Ver
         return refused
     if why := kernel_state.stale(suite.name, fn, scope, exercises):
         return Verdict(suite.name, Status.ERROR, why, "stale")
-    plain = call_all(fn, suite.calls, suite.seconds, scope, suite.watched, even_asleep=True)
+    with repeatable_chance():
+        plain = call_all(fn, suite.calls, suite.seconds, scope, suite.watched, even_asleep=True)
     outcomes = [Outcome.from_plain(each) for each in plain]
     verdict = diagnose.diagnose(suite, outcomes, show_prints=True)
     if verdict.passed:
