@@ -38,7 +38,10 @@ CODE_ABOVE, CODE_BELOW = "code above", "code below"
 
 @dataclass(frozen=True)
 class Raised:
-    """`context` says what the failing operation was given, or else is CODE_ABOVE or CODE_BELOW."""
+    """`context` says what the failing operation was given, or else is CODE_ABOVE or CODE_BELOW.
+
+    `unpacked` is the name of the list that the operation unpacks, if it does that.
+    """
 
     kind: str
     message: str = ""
@@ -46,6 +49,7 @@ class Raised:
     line_number: int = 0
     line: str = ""
     context: str = ""
+    unpacked: str = ""
 
 
 @dataclass(frozen=True)
@@ -150,10 +154,10 @@ def describe(error: BaseException, scope: Scope, with_operands: bool = False) ->
     frame, number = own.tb_frame, own.tb_lineno or 0
     line = _clip(linecache.getline(frame.f_code.co_filename, number).strip())
     if isinstance(error, NotImplementedError):
-        context = _code_beside(frame, number)
+        context, unpacked = _code_beside(frame, number), ""
     else:
-        context = operands.described(own) if with_operands else ""
-    return Raised(kind, message, frame.f_code.co_name, number, line, _clip(context))
+        context, unpacked = operands.described(own) if with_operands else ("", "")
+    return Raised(kind, message, frame.f_code.co_name, number, line, _clip(context), unpacked)
 
 
 def _code_beside(frame: FrameType, number: int) -> str:

@@ -16,8 +16,11 @@ _MOST_OPERANDS = 4
 _LONGEST_QUOTE = 50
 
 
-def described(entry: TracebackType) -> str:
-    """Such as "K_new has shape (1, 2), i is 1 (from range(n))", or "" if it cannot tell."""
+def described(entry: TracebackType) -> tuple[str, str]:
+    """The operands in words, and the name of the list that the operation unpacks. Each may be "".
+
+    The words are such as "K_new has shape (1, 2), i is 1 (from range(n))".
+    """
     frame, code = entry.tb_frame, entry.tb_frame.f_code
     span = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
     tree = tree_of("".join(linecache.getlines(code.co_filename)))
@@ -25,7 +28,16 @@ def described(entry: TracebackType) -> str:
     operands = [each for node in on_line for each in _operands(node, span)]
     said = [*_facts(operands, frame, tree)]
     names = sorted((node for node in on_line if isinstance(node, ast.Name)), key=_span)
-    return ", ".join([*dict.fromkeys(said or _facts(names, frame, tree))][:_MOST_OPERANDS])
+    words = ", ".join([*dict.fromkeys(said or _facts(names, frame, tree))][:_MOST_OPERANDS])
+    return words, _unpacked(on_line, span, frame)
+
+
+def _unpacked(nodes: list[ast.AST], span: tuple, frame: FrameType) -> str:
+    for node in nodes:
+        match node:
+            case ast.Assign(_, ast.Name(name)) if _operands(node, span):
+                return name * isinstance(frame.f_locals.get(name), list)
+    return ""
 
 
 def _operands(node: ast.AST, span: tuple) -> list[ast.expr]:

@@ -187,6 +187,8 @@ def test_an_error_shows_what_the_failing_operation_was_given(body, where):
         ),
         ("return X[: np.ones(2)], T, layers", "array is used on that line where one integer"),
         ("W, b, c = layers[0]", "The names on the left do not match"),
+        ("for W, b, c in layers: pass", "The names on the left do not match"),
+        ("*hidden, (W, b, c) = layers", "The names on the left do not match"),
         ("return max(g for g in [] if X.any() and T.any() and layers)", "empty on every case"),
         ("return np.eye(2)[X / 2], layers", "An array of floats.*never uses its argument `T`"),
     ],

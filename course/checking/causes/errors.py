@@ -80,8 +80,7 @@ def _bare_join(raisers: list[Trial], shown: Trial) -> str:
 
 def _fixed_length(raisers: list[Trial], shown: Trial) -> str:
     """If a list that is an argument is unpacked, though its length varies."""
-    name, is_list, _ = _error(shown).context.partition(" is a list of length ")
-    if not (is_list and name in shown.suite.parameters):
+    if (name := _error(shown).unpacked) not in shown.suite.parameters:
         return ""
     values = (case.inputs[name] for case in shown.suite.cases)
     varies = len({len(value) for value in values if isinstance(value, list)}) > 1
