@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from course.checking.causes.trials import Finding, Trial
+from course.checking.causes.trials import Finding, Trial, scoped
 from course.checking.plain import Given, live
 from course.checking.suite import CALLS_SUFFIX, Suite, call_with, parameters_of
 
@@ -72,8 +72,7 @@ def observed(observer: Given | None, failed: list[Trial]) -> Finding | None:
         guesses = [g for g in guesses if len(alike) > 2 and all(g[:2] in said for said in alike)]
     name, message, _ = [*guesses, fact][0]
     # An observer has seen one case, and other inputs may behave in another way.
-    is_scoped = message.startswith("on ") or "this input" in message
-    return Finding(name, message if is_scoped else f"on this input {message}", [first])
+    return Finding(name, scoped(message), [first])
 
 
 def observation(observer: Given | None, trial: Trial) -> Observation | None:

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from course.checking.causes import conduct, forms
-from course.checking.causes.trials import Finding, Trial, smallest
+from course.checking.causes.trials import Finding, Trial, scoped, smallest
 from course.checking.plain import live
 from course.checking.suite import Suite
 
@@ -61,9 +61,7 @@ def recognise(suite: Suite, trials: list[Trial]) -> Finding | None:
 
 def unshown(message: str) -> str:
     """A message as it must read when the example below it is another case."""
-    moved = message.replace("this input", "another input")
-    is_scoped = message.startswith("on ") or moved != message or " cases" in message
-    return moved if is_scoped else f"on another input {message}"
+    return scoped(message, "another input")
 
 
 def is_an_aside(finding: Finding, trials: list[Trial]) -> bool:

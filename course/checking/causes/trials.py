@@ -120,6 +120,15 @@ def smallest(trials: list[Trial]) -> Trial:
     return min(trials, key=lambda trial: len(trial.call))
 
 
+def scoped(message: str, case: str = "this input") -> str:
+    """`message`, said of `case` alone, unless it says itself on which cases it holds.
+
+    Only its words can tell: the observers in labs that students have saved give plain text.
+    """
+    has_scope = message.startswith("on ") or "this input" in message or " cases" in message
+    return message.replace("this input", case) if has_scope else f"on {case} {message}"
+
+
 def is_set_apart(matched: list[Trial], missed: list[Trial]) -> bool:
     """Whether a second fault can account for the trials that a cause misses.
 
