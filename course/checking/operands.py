@@ -35,8 +35,9 @@ def described(entry: TracebackType) -> tuple[str, str]:
 def _unpacked(nodes: list[ast.AST], span: tuple, frame: FrameType) -> str:
     for node in nodes:
         match node:
-            case ast.Assign(_, ast.Name(name)) if _operands(node, span):
-                return name * isinstance(frame.f_locals.get(name), list)
+            case ast.Assign(targets, ast.Name(name)) if isinstance(frame.f_locals.get(name), list):
+                if any(_span(t) == span and isinstance(t, ast.Tuple | ast.List) for t in targets):
+                    return name
     return ""
 
 
