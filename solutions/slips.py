@@ -1,10 +1,10 @@
-"""What several labs share: pieces of formulas with the slips made in them, and advice."""
+"""What several labs share: pieces of formulas with the slips made in them, surveys and advice."""
 
 from typing import Any
 
 import numpy as np
 
-from autograder.exercise import Array
+from autograder.exercise import Array, Faults, Runs
 from course.checking.causes.terms import Pick
 from course.checking.suite import SHUFFLED, UNEXPLAINED
 
@@ -14,6 +14,19 @@ IN_ORDER = {SHUFFLED: "This task takes the rows in the order given."}
 def to_print(values: str) -> dict[str, str]:
     """Advice for an answer whose fault is not found: the values that lead to the result."""
     return {UNEXPLAINED: f"Work this input by hand, and print {values}."}
+
+
+def labels_for_scores(runs: Runs) -> Faults:
+    """A survey for an answer that should give scores."""
+    # A result of the wrong shape is no evidence, but the message must be true of it too.
+    giving = [run for run in runs if np.any(run.result)]
+    telling = [run for run in runs.judged() if run in giving]
+    if len(telling) > 3 and all(np.isin(run.result, [-1, 0, 1]).all() for run in giving):
+        message = (
+            "on the check's cases every value that it gives is −1, 0 or 1. The task asks for the "
+            "scores themselves, and not for class labels or signs."
+        )
+        yield "labels-for-scores", message, telling
 
 
 def sigmoid(z: Any) -> Any:

@@ -4,7 +4,7 @@ from autograder.exercise import Array, Cases, Exercise, Faults, Names, Rng, Runs
 from solutions import draw
 from solutions.a4.checks import terms
 from solutions.a4.reference import decision_function
-from solutions.slips import to_print
+from solutions.slips import labels_for_scores, to_print
 
 
 def cases(rng: Rng) -> Cases:
@@ -36,7 +36,7 @@ def case_names(alpha: Array, K_new: Array) -> Names:
     }
 
 
-def survey(runs: Runs) -> Faults:
+def new_against_training(runs: Runs) -> Faults:
     oblong = runs.where("K_new is not square")
     misfits = [run for run in runs if run.raised or np.size(run.result) != len(run.K_new)]
     if len(misfits) > 4 and all(run in oblong for run in misfits):
@@ -45,17 +45,13 @@ def survey(runs: Runs) -> Faults:
             "Its m rows are the new points, and its n columns go with the entries of α and y."
         )
         yield "new-and-training-confused", message, misfits[0]
-    numbers = [run for run in runs.judged() if np.any(run.result)]
-    if len(numbers) > 3 and all(np.isin(run.result, [-1, 0, 1]).all() for run in numbers):
-        message = "every value is −1, 0 or 1. The task asks for the scores themselves."
-        yield "labels-for-scores", message, numbers
 
 
 exercise = Exercise(
     decision_function,
     cases,
     points=3,
-    survey=survey,
+    survey=[new_against_training, labels_for_scores],
     terms=terms.decision_function,
     advice=to_print("each training point's coefficient, the sum for one new point, and then b"),
     section="10: The kernel trick",

@@ -9,11 +9,9 @@ from autograder.exercise import (
     Calls,
     Cases,
     Exercise,
-    Faults,
     Names,
     Observation,
     Rng,
-    Runs,
     named,
     shaped,
 )
@@ -21,6 +19,7 @@ from solutions import draw
 from solutions.a5.checks.second_order import second_order_smo
 from solutions.a5.checks.smo import SOLVERS
 from solutions.a5.reference import Kernel, svm_scores
+from solutions.slips import labels_for_scores
 from solutions.svm_problems import (
     allowed_bias,
     names_for_C,
@@ -158,20 +157,13 @@ def observe(wrong: list[str], smo_calls: Calls, X_new: Array) -> Observation:
     return ("wrong-scores" * (len(X_new) > 1), message, "") if smo_calls else None
 
 
-def survey(runs: Runs) -> Faults:
-    scores = np.concatenate([run.seen["the scores"] for run in runs.judged()])
-    if len(scores) > 10 and {*scores} in ({-1, 1}, {0, 1}, {-1, 0, 1}):
-        message = "on the check's cases it gives only class labels or signs. Return the scores."
-        yield "labels-for-scores", message, runs.judged()
-
-
 exercise = Exercise(
     svm_scores,
     cases,
     points=0,
     watch=watch,
     observe=observe,
-    survey=survey,
+    survey=labels_for_scores,
     section="11: The whole algorithm",
     case_names=case_names,
     forbids=SOLVERS,
