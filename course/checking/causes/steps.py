@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from course.checking.plain import live
+
 
 def flat(layers: Any) -> np.ndarray:
     """A network's weights and biases, or their gradients, as one vector."""
@@ -36,6 +38,11 @@ def have_one_size(got: np.ndarray, right: np.ndarray) -> bool:
         return False
     spread, right_spread = np.ptp(np.log([got, right]), axis=1)
     return bool(right_spread > 0.25 and spread < min(0.1, right_spread / 20))
+
+
+def descent(path: np.ndarray, grad: Any, lr: float) -> tuple[str, str, str] | None:
+    """`departure` for a path of plain gradient descent. `grad` is an argument of the case."""
+    return departure(path, [live(grad)(point) for point in path[:-1].astype(float)], lr)
 
 
 def departure(

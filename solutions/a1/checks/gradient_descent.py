@@ -69,19 +69,17 @@ def watch(result: Any, expected: Array, grad: Any) -> Observation:
 
 def survey(runs: Runs) -> Faults:
     """Only a path with both large and small gradients tells clipping from steps of one size."""
-    from course.checking.causes.steps import departure
-    from course.checking.plain import live
+    from course.checking.causes.steps import descent
 
     for run in (run for run in runs.judged("x0 has several entries") if run.wrong):
-        path = np.reshape(run.result, run.expected.shape).astype(float)
-        said = departure(path, [live(run.grad)(point.copy()) for point in path[:-1]], run.lr)
+        said = descent(np.reshape(run.result, run.expected.shape), run.grad, run.lr)
         if said and said[0] == "gradient-clipped":
             yield said[0], f"on this input {said[1]}", run
             return
 
 
 def observe(result: Any, expected: Array, x0: Array, grad: Any, lr: float) -> Observation:
-    from course.checking.causes.steps import departure
+    from course.checking.causes.steps import descent
 
     path = np.reshape(result, expected.shape).astype(float)
     if len(path) == 1:
@@ -91,8 +89,7 @@ def observe(result: Any, expected: Array, x0: Array, grad: Any, lr: float) -> Ob
     if not path[-1].any() and len(path) > 2 and np.allclose(path[1], expected[1]):
         message = "the last row of the path is all zeros. It should hold the point after `steps`"
         return "row-not-filled", f"{message} steps.", ""
-    gradients = [np.ravel(grad(point.copy())) for point in path[:-1]]
-    said = departure(path.reshape(len(path), -1), gradients, lr)
+    said = descent(path, grad, lr)
     if said and said[0] in ("steps-of-one-size", "gradient-clipped") and len(x0) == 1:
         return None  # Two numbers fit many rules.
     # Where the gradient is linear, many faults give the path of momentum or of decay.
