@@ -78,7 +78,7 @@ def test_a_training_loop_with_its_own_backward_pass_is_explained(name, edits, sa
         (
             "train_epoch",
             {"= A[k].T": "= m[k][0] / 3 + A[k].T", ", delta.s": ", m[k][1] / 3 + delta.s"},
-            "as with momentum",
+            "first step is applied again with the next batch",
         ),
     ],
 )

@@ -119,7 +119,7 @@ ANSWERS = [
         "other does not|falls",
     ),
     ("pair_step", {"alpha[j] + der": "alpha[i] + der"}, "old value", "scores"),
-    ("smo", {"np.zeros(len(y))": "np.full(len(y), C / 2)"}, "starts at one value", "below 0"),
+    ("smo", {"np.zeros(len(y))": "np.full(len(y), C / 2)"}, "in size.*0 at the start", "below 0"),
     (
         "smo",
         {"(beta_rise + beta_fall) / 2": "beta[alpha.argmax()]"},

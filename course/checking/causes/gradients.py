@@ -16,7 +16,7 @@ from course.checking.causes.survey import Run, Runs
 _Faults = Iterator[tuple[str, str, Run]]
 
 _WAYS = {
-    "mean-for-sum": "is divided by the number of rows{}, as in a mean",
+    "mean-for-sum": "is divided by the number of rows{}",
     "first-example-only": "comes from the first row{} alone",
     "last-example-only": "comes from the last row{} alone",
     "bias-gradient-not-summed": "has a part for each row{}",

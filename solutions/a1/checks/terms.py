@@ -182,11 +182,11 @@ def logistic_gradient(pick: Pick, w: Array, b: float, X: Array, y: Array, lam: f
         ("label-missing-inside: the sigmoid's argument lacks the label.", -y * slips.sigmoid(-f)),
         ("label-missing-inside: the sigmoid's argument lacks the label.", -y * slips.sigmoid(f)),
         (
-            "extra-derivative: there is a factor σ′, as with squared error.",
+            "extra-derivative: there is an extra factor σ′.",
             -y * slips.sigmoid(f) * slips.sigmoid(-f),
         ),
         (
-            "extra-derivative: there is a factor σ′, as with squared error.",
+            "extra-derivative: there is an extra factor σ′.",
             (slips.sigmoid(f) - y) * slips.sigmoid(f) * slips.sigmoid(-f),
         ),
         (

@@ -42,8 +42,7 @@ exercise.mistake(
 )
 exercise.mistake(
     "extra-derivative",
-    "there is an extra factor p(1 − p), as with squared error. Here the logarithm's derivative "
-    "cancels it.",
+    "there is an extra factor p(1 − p). Here the logarithm's derivative cancels it.",
     {GRADIENT: f"({GRADIENT}) * softmax(Z) * (1 - softmax(Z))"},
 )
 exercise.mistake(

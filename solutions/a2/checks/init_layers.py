@@ -168,8 +168,7 @@ for name, deviation in [("a-tenth", 0.1), ("a-hundredth", 0.01)]:
     )
 exercise.mistake(
     "uniform-not-scaled",
-    "the variance is about a third whatever the width, as for a uniform draw between −1 and 1. It "
-    "should shrink as d_in grows.",
+    "the variance is about a third whatever the width. It should shrink as d_in grows.",
     {DRAW: "rng.uniform(-1, 1, (d_in, d_out))"},
     symptom=variance_of(lambda d_in, d_out: 1 / 3),
 )

@@ -111,8 +111,8 @@ def observe(
             and np.allclose(points[1], points[0] - lr * (1 + beta) * given[0])
         ):
             message = (
-                "the second gradient is taken 1 + β steps from the start, as with Nesterov's "
-                "momentum. It should be taken one step from the start."
+                "the second gradient is taken 1 + β steps from the start. It should be taken "
+                "one step from the start: this task does not use Nesterov's momentum."
             )
             return "nesterov-momentum", message, ""
         means = given / [[len(rows)] for rows in batches]

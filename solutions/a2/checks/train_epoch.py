@@ -208,9 +208,8 @@ def two_batches(runs: Runs) -> Faults:
         carried, rate = (got - right)[0] / one[0], (got - one)[0] / (right - one)[0]
         if carried > 0 and close(got, right + carried * one):
             message = (
-                "on this input the first step is applied again with the next batch, as with "
-                "momentum, or with a total that is not set back to 0. Each step should come from "
-                "its own batch alone."
+                "on this input the first step is applied again with the next batch. Each step "
+                "should come from its own batch alone, with nothing carried over."
             )
             yield "momentum-added", message, apart
         elif rate > 0 and close(got, one + rate * (right - one)):

@@ -105,13 +105,15 @@ def scores(runs: Runs) -> Faults:
     lone = [run for run in apart if np.flatnonzero(counts[run]).tolist() == [0]]
     # A wrong rule for ties may count only row 0 too, but then it does so where K is all zeros.
     if lone and np.count_nonzero(counts[zeros]) > 1:
-        message = "on this input the first mistake affects rows whose kernel value with it is 0"
+        message = (
+            "on this input the first mistake affects rows whose kernel value with it is 0. A "
+            "score should be only Σⱼ cⱼ yⱼ K[i, j], with K as it is given."
+        )
         (fixed,) = runs.judged("no score can change")
-        rule = "A score should be only Σⱼ cⱼ yⱼ K[i, j], with K as it is given."
         if np.any(counts[fixed][::2] != counts[fixed][1::2]) and "K" not in fixed.unread:
-            yield "bias-added", f"{message}, as a bias does. {rule}", lone[0]
+            yield "bias-added", f"{message} This task has no bias.", lone[0]
         else:
-            yield "unrelated-rows-affected", f"{message}. {rule}", lone[0]
+            yield "unrelated-rows-affected", message, lone[0]
     stuck = [run for run in apart if np.all(counts[run] >= run.epochs - 1)]
     if stuck and [run.y[0] for run in apart if run.wrong] == [-1]:
         message = (

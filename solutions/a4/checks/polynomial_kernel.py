@@ -103,8 +103,8 @@ exercise.mistake(
 )
 exercise.mistake(
     "squared-repeatedly",
-    "the power doubles each time that `degree` grows by 1, as with repeated squaring. It should "
-    "grow by one factor of 1 + x·z.",
+    "the power doubles each time that `degree` grows by 1. It should grow by one factor of "
+    "1 + x·z.",
     {"degree": "(2 ** (degree - 1))"},
 )
 

@@ -92,8 +92,11 @@ def feasibility(runs: Runs) -> Faults:
     if len(broken) > 4 and broken == runs.judged("the classes differ in size"):
         start, C = np.array([(run.seen["Σαy"] / run.y.sum(), run.C) for run in broken]).T
         if any(np.allclose(each, each[0]) for each in (start, start / C, start / C.clip(0, 1))):
-            message = "Σαy is not 0. It is what you get if every α starts at one value above 0."
-            yield "infeasible-start", f"{message} It must be 0 at the start.", broken
+            message = (
+                "Σαy is not 0 on the check's cases whose classes differ in size, and it follows "
+                "that difference. It must be 0 at the start, and after every step."
+            )
+            yield "infeasible-start", message, broken
             return
     for label, side in [("the smallest α", "below 0"), ("the largest α", "above C")]:
         if outside := [run for run in judged if label in run.wrong]:

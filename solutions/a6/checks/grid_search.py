@@ -164,7 +164,7 @@ def low_scores(runs: Runs) -> Faults:
     def is_empty(run: Any) -> bool:
         return not run.raised and any(mark in repr(run.result) for mark in ("None", "{}"))
 
-    rule = "No score is too low to win: a best so far, if you keep one, must start below them all."
+    rule = "No score is too low to win."
     if any(run.watched == "combinations-skipped" for run in runs):
         return
     if is_empty(lowest) and not (is_empty(first) or first.raised):

@@ -157,8 +157,8 @@ exercise.mistake(
 )
 exercise.mistake(
     "best-starts-at-zero",
-    "where every score is well below 0, the label is 0. The least negative score still wins: a "
-    "best so far, if you keep one, must start below every possible score.",
+    "where every score is well below 0, the label is 0. The least negative score still wins, "
+    "however low it is.",
     {_WINNERS: f"np.where(np.max(scores, axis=0) > 0, {_WINNERS}, 0)"},
 )
 exercise.mistake(

@@ -84,8 +84,8 @@ def cross_validate(pick: Pick, fit_predict: Any, X: Array, y: Array, folds: list
             lambda a, b: abs(a - b),
         ),
         (
-            "column-against-row: every prediction is compared with every label, as when a "
-            "column meets a row.",
+            "column-against-row: every prediction is compared with every label, and it needs "
+            "only its own.",
             lambda a, b: np.mean(a[:, None] == b, axis=1),
         ),
     )
