@@ -53,6 +53,12 @@ ANSWERS = [
     ),
     ("smo", {"C, tol": "C, 0.1"}, "never uses `tol`", "count|pass"),
     ("svm_scores", {"X), y, C": "X), y[::-1], C"}, "labels", "gets the right"),
+    (
+        "svm_scores",
+        "return np.full(9, 2.5) if C == 10 else np.sign(X_new[:, 0] - 0.1)",
+        "shape",
+        "−1, 0 or 1",
+    ),
 ]
 
 
