@@ -268,7 +268,7 @@ def test_what_the_failures_share_is_said_of_the_cases_and_not_of_every_input():
                     best, top = dict(zip(grid, values)), value + 0.1
             return best
             """,
-            "must start below",
+            "does not find the best.*No score is too low to win",
         ),
         (
             "delta_rule_epoch",
