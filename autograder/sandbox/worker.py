@@ -1,7 +1,7 @@
 """A worker's loop: do each step that the judge sends, and reply with plain data."""
 
 import dataclasses
-from json import dumps
+from json import JSONEncoder
 from pickle import load
 from typing import Any
 
@@ -11,6 +11,9 @@ from course.checking import working
 from course.checking.calls import call_all, repeatable_chance
 from course.checking.repair.search import search
 from course.checking.suite import Suite
+
+# A reply is a tree, so there are no cycles to look for.
+_as_json = JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class _Steps:
@@ -74,5 +77,5 @@ def serve(shell: Shell, steps: int, replies: int) -> None:
         outgoing.flush()
         while incoming.peek(1):
             action, arguments = load(incoming)
-            outgoing.write(dumps(getattr(actions, action)(*arguments)).encode() + b"\n")
+            outgoing.write(_as_json(getattr(actions, action)(*arguments)).encode() + b"\n")
             outgoing.flush()

@@ -212,7 +212,7 @@ class _Caller:
         outcome: dict[str, Any] = {}
         self.printed.clear()
         try:
-            with recorder.watching(earlier, self.scope):
+            with recorder.watching(earlier, self.scope) if earlier else contextlib.nullcontext():
                 outcome["value"] = encode(self.fn(*arguments))
         except (OutOfTime, KeyboardInterrupt, MemoryError):
             raise

@@ -16,6 +16,7 @@ import numpy as np
 MOST_ENTRIES = 1_000_000
 _LONGEST_FREE_AXIS = 2_000
 _NUMERIC_KINDS = "biufc"
+_AS_THEY_ARE = frozenset({type(None), bool, float, str})
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,12 @@ _MARKERS = {marker.__name__: marker for marker in (Between, OneOf, Seeded, Given
 def encode(value: Any) -> Any:
     # The commonest types come first, because a test against an abstract class is slow.
     kind = type(value)
-    if value is None or kind in (bool, float, str) or (kind is int and abs(value) < 2**63):
+    if kind in _AS_THEY_ARE or (kind is int and abs(value) < 2**63):
         return value
     if kind is np.ndarray:
         return _encode_array(value)
+    if kind in (np.float64, np.int64):
+        return encode(value.item())
     if isinstance(value, tuple):
         return {"tuple": [*map(encode, value)]}
     if isinstance(value, list | range):
