@@ -37,7 +37,8 @@ def grade_folder(sandbox: Sandbox, kit: Kit, folder: Folder) -> Graded:
     }
     script = Script(choice.rebuilt, files)
     texts = {name: placed.cell.source for name, placed in choice.rebuilt.answers.items()}
-    found = judge(sandbox, kit, script) | judge_workings(sandbox, kit, texts)
+    # Derivations come first, because they need not wait for the lab's imports.
+    found = judge_workings(sandbox, kit, texts) | judge(sandbox, kit, script)
     verdicts = {name: _storable(verdict) for name, verdict in found.items()}
     stops = sorted({printable(ran.stopped) for ran in script.ran.values() if ran.stopped})
     notes = choice.rebuilt.notes + [f"A cell did not finish: {stop}." for stop in stops]

@@ -4,7 +4,6 @@ import ctypes
 import errno
 import fcntl
 import os
-import resource
 import signal
 import site
 import sys
@@ -17,7 +16,6 @@ import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock
 
 import course
-from autograder.base import limits
 
 _SEALED_PACKAGES = ("autograder", "solutions")
 _SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/usr/share/zoneinfo")
@@ -77,18 +75,6 @@ def _compiled(calls: seccomp.SyscallFilter) -> _Program:
         file.seek(0)
         instructions = file.read()
     return _Program(len(instructions) // _INSTRUCTION_BYTES, instructions)
-
-
-def cap_resources(memory_in_use: int) -> None:
-    caps = {
-        resource.RLIMIT_AS: memory_in_use + limits.MEMORY_BYTES,
-        resource.RLIMIT_FSIZE: limits.WRITTEN_BYTES,
-        resource.RLIMIT_NOFILE: 256,
-        resource.RLIMIT_CORE: 0,
-    }
-    for kind, cap in caps.items():
-        _, hard = resource.getrlimit(kind)
-        resource.setrlimit(kind, (cap if hard < 0 else min(cap, hard),) * 2)
 
 
 def _rules(readable: list[Path]) -> Landlock:

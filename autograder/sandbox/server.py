@@ -30,41 +30,45 @@ class Server:
         self._shell = Shell()
         self._confinement: Any = None
         self.children: set[int] = set()
-        self.problem = ""
+        self._problem = ""
         if confined:
             try:
                 from autograder.sandbox.confine import Confinement
 
                 self._confinement = Confinement(scratch_root, list(map(Path, secret)))
             except Exception as error:
-                self.problem = f"{type(error).__name__}: {error}"
+                self._problem = f"{type(error).__name__}: {error}"
 
-    def preload(self, cells: list[str]) -> dict[str, Any]:
+    def problem(self) -> str:
+        """Why it could not confine itself, if it could not."""
+        return self._problem
+
+    def preload(self, cells: list[str]) -> None:
         for source in cells:
             self._shell.prepare(source)
-        gc.freeze()
-        return {"problem": self.problem}
 
     def move_course(self, copy: str) -> None:
         """Import the rest of the `course` package from this copy of it."""
         course.__path__[:] = [copy]
         self._confinement.worker_rules.allow_read(copy)
 
-    def fork(self, scratch: str, memory_in_use: int, pipes: list[int]) -> dict[str, Any]:
+    def fork(self, scratch: str, pipes: list[int]) -> int:
+        gc.freeze()  # A search for garbage would make the worker copy every page.
         if pid := os.fork():
             self.children.add(pid)
-            return {"pid": pid}
+            return pid
         try:
-            self._become_worker(Path(scratch), memory_in_use, pipes)
+            self._become_worker(Path(scratch), pipes)
         finally:
             os._exit(1)
 
-    def end(self, pid: int) -> dict[str, Any]:
+    def end(self, pid: int) -> int:
+        """Returns the worker's exit status."""
         os.kill(pid, signal.SIGKILL)
         self.children.remove(pid)
-        return {"status": os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])}
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
-    def _become_worker(self, scratch: Path, memory_in_use: int, pipes: list[int]) -> None:
+    def _become_worker(self, scratch: Path, pipes: list[int]) -> None:
         nothing = os.open(os.devnull, os.O_RDWR)
         # Moved out of the way first, in case a pipe already has one of the target numbers.
         moved = [fcntl.fcntl(fd, fcntl.F_DUPFD, 5) for fd in (nothing, nothing, nothing, *pipes)]
@@ -76,9 +80,6 @@ class Server:
         os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
         sys.path.append(str(scratch))
         if self._confinement:
-            from autograder.sandbox.confine import cap_resources
-
-            cap_resources(memory_in_use)
             self._confinement.enter(scratch)
         gc.set_threshold(10_000)  # Syntax trees, results and formulas are seldom garbage.
         gc.enable()

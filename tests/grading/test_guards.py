@@ -3,6 +3,7 @@
 Every target is the test's own: its course, its listener on loopback, and its sleeping process.
 """
 
+import contextlib
 import dataclasses
 import os
 import re
@@ -18,9 +19,11 @@ import pytest
 
 from autograder.authoring.assignment import Assignment
 from autograder.base.results import Standing
+from autograder.base.syntax import Mode
 from autograder.demo.synthetic import hand_in
 from autograder.pages.feedback import write_feedback
-from autograder.sandbox import launcher as pool
+from autograder.sandbox import launcher, warm
+from autograder.sandbox.connection import step
 from autograder.sandbox.launcher import NoSandbox, Sandbox
 from autograder.workflows.grade import LocalGraders
 from support import courses, damage
@@ -125,7 +128,7 @@ def test_the_instructors_environment_is_not_inherited(monkeypatch):
     source = "import os; print(os.environ)"
     with Sandbox() as sandbox:
         assert SECRET not in attempt(sandbox, source)
-    monkeypatch.setattr(pool, "_PASSED_ON", (*pool._PASSED_ON, "LMS_TOKEN"))
+    monkeypatch.setattr(warm, "_PASSED_ON", (*warm._PASSED_ON, "LMS_TOKEN"))
     with Sandbox() as careless:
         assert SECRET in attempt(careless, source)
 
@@ -224,13 +227,30 @@ def test_the_warm_process_is_given_no_text_that_students_lack(tmp_path):
 
 
 def test_a_clean_worker_is_used_again_and_then_replaced(monkeypatch):
-    monkeypatch.setattr(pool, "_MOST_USES", 2)
+    monkeypatch.setattr(launcher, "_MOST_USES", 2)
     workers = []
     with Sandbox() as own:
         for _ in range(3):
             with own.clean_worker() as worker:
                 workers.append(worker)
     assert workers[0] is workers[1] is not workers[2]
+
+
+def test_the_first_clean_worker_does_not_wait_for_a_labs_imports():
+    def has_the_import(worker):
+        worker.send(step("cell", "import sys; 'wave' in sys.modules", Mode.WHOLE, 5, []))
+        return worker.receive(5)["printed"]
+
+    with Sandbox() as own:
+        own.preload(["import wave"])
+        with own.clean_worker() as clean, contextlib.closing(own.worker({})) as students:
+            assert (has_the_import(clean), has_the_import(students)) == ("False\n", "True\n")
+
+
+def test_a_sandbox_that_is_never_used_leaves_no_file_open():
+    before = psutil.Process().num_fds()
+    Sandbox().close()
+    assert psutil.Process().num_fds() <= before
 
 
 PATCHES = """
@@ -374,6 +394,7 @@ from autograder.sandbox.connection import step
 from autograder.workflows.grade import LocalGraders
 from autograder.authoring.assignment import Assignment
 import nbformat
+from autograder.sandbox.connection import step
 from autograder.sandbox.launcher import Sandbox
 for confined in (True, False):
     with Sandbox(confined) as sandbox:
