@@ -4,13 +4,12 @@ import re
 
 from autograder.rendering.formulas import Formulas
 from course.checking.verdict import Verdict
+from course.derive.working.display import typeset
 
 
 def verdict_html(verdict: Verdict) -> str:
     if not verdict.working:
         return verdict.html()
-    from course.derive.working.display import typeset  # It brings in SymPy.
-
     formulas = Formulas()
     lines = re.sub(r"\$(.*?)\$", lambda tex: formulas.html(tex[1], False), typeset(verdict.working))
     style = "overflow-x:auto;clear:both;font-size:1.05em"

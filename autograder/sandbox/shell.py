@@ -5,12 +5,10 @@ import __future__
 import builtins
 import contextlib
 import dataclasses
-import importlib
 import inspect
 import re
 import sys
 from collections.abc import Sequence
-from types import ModuleType
 from typing import Any
 
 import matplotlib.pyplot  # noqa: F401  (reads its font cache, which the sandbox will hide)
@@ -40,13 +38,6 @@ class _QuietIPython(InteractiveShell):
         print("[shell commands are not run during grading]")
 
 
-class _OnFirstUse(ModuleType):
-    """Stands for a module that is imported only if something in it is asked for."""
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(importlib.import_module(self.__name__), name)
-
-
 class Shell:
     def __init__(self) -> None:
         config = Config({"HistoryManager": {"enabled": False}})
@@ -63,8 +54,6 @@ class Shell:
         self._compiler_flags = 0
         # The judge does the checking, and experiments never affect a mark.
         vars(course).update(check=lambda *_: None, summary=lambda: None, ready=lambda *_: False)
-        # Set-up cells import this for experiments. With SymPy loaded, every fork would be slower.
-        vars(course).setdefault("derive", _OnFirstUse("course.derive"))
 
     def prepare(self, source: str) -> None:
         """Read one of the lab's own cells and import what it needs, before any worker is forked."""

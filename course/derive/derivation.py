@@ -9,9 +9,9 @@ from typing import Any
 from course.derive import layout
 from course.derive.checker import Checker, Evidence
 from course.derive.errors import NotationError, StepError
-from course.derive.latex import LINKS, Printer
+from course.derive.latex import Printer
 from course.derive.notation import Notation
-from course.derive.syntax import name_of, parse, parse_lines
+from course.derive.syntax import LINKS, name_of, parse, parse_lines
 
 # A number in prose or LaTeX, unless it is a subscript, a power, or points to another place.
 _NUMBER = re.compile(

@@ -7,12 +7,8 @@ from collections.abc import Mapping
 from sympy.printing.latex import translate
 
 from course.derive.errors import NotationError
-from course.derive.syntax import COMPARISONS, split_primes, subscripts
+from course.derive.syntax import COMPARISONS, LINKS, split_primes, subscripts
 
-LINKS = {
-    **{"=": "=", "<": r"\lt", ">": r"\gt", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"},
-    **{"=>": r"\Rightarrow", "<=>": r"\Leftrightarrow", "~=": r"\approx"},
-}
 # How tightly a formula holds together. One that is looser than its place needs is bracketed.
 SUM, INFIX, OPEN, PRODUCT, FRACTION, POWER, ATOM = range(7)
 _TIGHTNESS = {

@@ -8,6 +8,11 @@ from decimal import Decimal
 
 from course.derive.errors import NotationError
 
+# Each sign that may link two lines, with its LaTeX.
+LINKS = {
+    **{"=": "=", "<": r"\lt", ">": r"\gt", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"},
+    **{"=>": r"\Rightarrow", "<=>": r"\Leftrightarrow", "~=": r"\approx"},
+}
 IMPLICATIONS = ("=>", "<=>")
 COMPARISONS = {ast.Eq: "=", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _LINE = re.compile(r"\s*(<=>|=>|<=|>=|~=|=|<|>)?([^#]*)#?(.*)")

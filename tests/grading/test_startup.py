@@ -19,3 +19,13 @@ assert "<em>word</em>" in nbconvert.HTMLExporter().from_notebook_node(notebook)[
 
 def test_nbconvert_works_after_a_preprocessor_was_imported_without_it():
     subprocess.run([sys.executable, "-c", PROGRAM], check=True)
+
+
+def test_showing_a_marked_working_does_not_import_sympy():
+    program = (
+        "import sys, autograder.grading.submission, autograder.sandbox.server\n"
+        "from course import derive\n"
+        "assert 'sympy' not in sys.modules\n"
+        "assert derive.Notation.__name__ == 'Notation' and 'sympy' in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from course.checking.verdict import Mark, MarkedLine
 from course.derive import layout
-from course.derive.latex import LINKS
-from course.derive.syntax import IMPLICATIONS
+from course.derive.syntax import IMPLICATIONS, LINKS
 
 _COLOURS = {Mark.TRUE: "#009E73", Mark.FALSE: "#D55E00", Mark.UNREAD: "#D55E00"}
 _UNDECIDED_COLOUR = "#3B8FD0"
