@@ -50,9 +50,10 @@ def answer(student: Student, sources: dict[str, str]) -> None:
 
 
 def handed_in(assignment: Assignment, students: list[Student]) -> Path:
-    """A copy of the assignment's course, with these students' work and nothing graded."""
+    """A copy of the assignment's course, newly built, with these students' work still to grade."""
     blank = assignment.course.root
     root = shutil.copytree(blank, Path(tempfile.mkdtemp(dir=blank.parent), "course"))
+    timed(root, "autograder", "build", assignment.name)
     copy = Assignment(CourseDirectory.find(root), assignment.name)
     for student in students:
         hand_in(copy, student.id, student.notebook)

@@ -25,19 +25,27 @@ def row(label: str, root: Path, words: str, repeats: int, before: Callable[[], o
     return [label, *(f"{statistics.median(each):.2f}" for each in times)]
 
 
+def graded(assignment: Assignment, size: int) -> Path:
+    root = handed_in(assignment, synthetic_class(assignment, size))
+    timed(root, "autograder", "grade", assignment.name)
+    return root
+
+
+def regrading(name: str, root: Path, repeats: int) -> list:
+    # The first student has everything right, so every case and derivation is run.
+    notebook = min(root.glob(f"submitted/*/{name}/*.ipynb"))
+
+    def resubmit() -> None:
+        notebook.write_bytes(notebook.read_bytes() + b"\n")
+
+    return row(f"`grade {name}`, one student changed", root, f"grade {name}", repeats, resubmit)
+
+
 def main(size: int = 25, repeats: int = 3) -> None:
     with new_course() as course:
-        assignment = Assignment(course, "a1")
-        root = handed_in(assignment, synthetic_class(assignment, size))
-        timed(root, "autograder", "grade", "a1")
-        # The first student has everything right, so every case and derivation is run.
-        notebook = min(root.glob("submitted/*/a1/*.ipynb"))
-
-        def resubmit() -> None:
-            notebook.write_bytes(notebook.read_bytes() + b"\n")
-
-        rows = [row(f"`{words}`", root, words, repeats, lambda: None) for words in IDLE]
-        rows.append(row("`grade a1`, one student changed", root, "grade a1", repeats, resubmit))
+        roots = {name: graded(Assignment(course, name), size) for name in course.assignments()}
+        rows = [row(f"`{words}`", roots["a1"], words, repeats, lambda: None) for words in IDLE]
+        rows += [regrading(name, root, repeats) for name, root in roots.items()]
     print_table([f"With {size} students graded", "Seconds", "CPU s"], rows)
 
 

@@ -114,24 +114,30 @@ def _timed_experiments(assignment: Assignment, students: list[Student]) -> list[
                 right[name][source] = None
     for k in range(1, max(map(len, right.values()))):
         answers = {name: [*each][k if k < len(each) else 0] for name, each in right.items()}
-        scope, watch = scope_with(assignment, answers.values()), _Stopwatch()
-        scope |= {name: watch.timing(source, scope[name]) for name, source in answers.items()}
         for each in experiments:
-            scope["ready"] = each.ready
-            watch.seconds.clear()
-            # Two right answers need not fit together.
-            with (
-                contextlib.suppress(Exception, OutOfTime),
-                quiet(CappedText(0)),
-                cpu_limit(_CELL_SECONDS),
-            ):
-                _run(each.source, scope)
-            for figure in map(plt.figure, plt.get_fignums()):
-                figure.savefig(io.BytesIO(), bbox_inches="tight")
-                plt.close(figure)
-            watch.switch("")
-            each.seconds = watch.seconds | each.seconds
+            _time(assignment, each, answers)
     return experiments
+
+
+def _time(assignment: Assignment, experiment: _Experiment, answers: dict[str, str]) -> None:
+    scope, watch = scope_with(assignment, answers.values()), _Stopwatch()
+    scope |= {name: watch.timing(source, scope[name]) for name, source in answers.items()}
+    scope["ready"] = experiment.ready
+    # Two right answers need not fit together.
+    with contextlib.suppress(Exception, OutOfTime), quiet(CappedText(0)), cpu_limit(_CELL_SECONDS):
+        _run(experiment.source, scope)
+    for figure in map(plt.figure, plt.get_fignums()):
+        figure.savefig(io.BytesIO(), bbox_inches="tight")
+        plt.close(figure)
+    watch.switch("")
+    # The longest counts: the first run pays for imports, as every student's kernel does.
+    for label, seconds in watch.seconds.items():
+        experiment.seconds[label] = max(seconds, experiment.seconds.get(label, 0))
+    # The slowest answer may have used up the time before the others could show theirs.
+    slowest = max(answers, key=lambda name: watch.seconds[answers[name]])
+    reference = assignment.exercises[slowest].source()
+    if sum(watch.seconds.values()) > _CELL_SECONDS and answers[slowest] != reference:
+        _time(assignment, experiment, answers | {slowest: reference})
 
 
 def _checks(assignment: Assignment, scope: dict[str, Any]) -> tuple[dict[str, float], set[str]]:

@@ -2,12 +2,14 @@
 
 python -m benchmarks.grading [STUDENTS [SAMPLED [SEED [aN ...]]]]
 
-SAMPLED is how many students stock grades in each round, with experiments and again without.
+SAMPLED is how many students stock grades with experiments in each round. Without them a student
+is quicker, so it grades three times as many.
 """
 
 import contextlib
 import operator
 import os
+import shutil
 import statistics
 import sys
 import time
@@ -21,10 +23,12 @@ import numpy as np
 
 from autograder.authoring.assignment import Assignment
 from autograder.base.cells import grade_id
-from autograder.base.directory import CourseDirectory
+from autograder.base.directory import CACHE, CourseDirectory
+from autograder.base.syntax import Mode
 from autograder.demo.synthetic import Student, synthetic_class
 from autograder.grading.kit import Kit
 from autograder.grading.workings import judge_workings
+from autograder.sandbox.connection import step
 from autograder.sandbox.launcher import Sandbox
 from benchmarks.classes import code_only_course, handed_in, new_course
 from benchmarks.forecast import Forecast, answers_of, forecasts, scope_with
@@ -49,6 +53,7 @@ class Round(NamedTuple):
 @dataclass(frozen=True)
 class Measured:
     rounds: list[Round]
+    uncached: float
     floor: float
     our_feedback: float
     stock_feedback: float
@@ -71,13 +76,16 @@ def measure(
     stock = Stock(assignment.course.root.parent / f"stock-{name}", assignment)
     for turn in range(ROUNDS):
         root = handed_in(assignment, students)
-        theirs = stock.seconds(students, forecast, sampled, turn, ROUNDS)
+        theirs = stock.seconds(students, forecast, (sampled, 3 * sampled), turn, ROUNDS)
         ours = timed(root, "autograder", "grade", name)
         rounds.append(Round(ours.seconds, ours.cpu_seconds, *theirs))
     feedback = timed(root, "autograder", "feedback", name).seconds
+    root = handed_in(assignment, students)
+    shutil.rmtree(root / CACHE)
+    uncached = timed(root, "autograder", "grade", name).seconds
     own = statistics.mean(own_code(assignment, each) for each in students[2::FLOOR_STEP])
     floor = own * len(students) / len(os.sched_getaffinity(0))
-    return Measured(rounds, floor, feedback, stock.feedback_seconds(len(students)))
+    return Measured(rounds, uncached, floor, feedback, stock.feedback_seconds(len(students)))
 
 
 def own_code(assignment: Assignment, student: Student) -> float:
@@ -106,12 +114,15 @@ def derivations(assignment: Assignment, size: int, seed: int) -> list[str]:
     kit, students, used = Kit.of(assignment), synthetic_class(assignment, size, seed), []
     with Sandbox() as sandbox:
         # The import is paid once for a class, so it is left out.
-        sandbox.preload(["import course.derive.working.marking"])
+        with sandbox.clean_worker() as worker:
+            worker.send(step("cell", "import course.derive.working.marking", Mode.WHOLE, 30, []))
+            worker.receive(30)
+            before = worker.seconds_used()
         for student in students[:DERIVING_STUDENTS]:
             texts = {grade_id(cell): cell.source for cell in student.notebook.cells}
             judge_workings(sandbox, kit, texts)
             with sandbox.clean_worker() as worker:
-                used.append(worker.seconds_used())
+                used.append(worker.seconds_used() - before)
     whole = timed(handed_in(assignment, students), "autograder", "grade", assignment.name)
     figures = f"{used[0]:.2f}", f"{used[-1] / len(used):.2f}", f"{whole.seconds:.1f}"
     return [assignment.name, str(len(kit.derivations)), *figures]
@@ -126,7 +137,10 @@ def row(name: str, measured: Measured) -> list[str]:
     ours, cpu, *stock = np.transpose(measured.rounds)
     return [
         name,
-        *(f"{seconds:.1f}" for seconds in (ours.mean(), cpu.mean(), measured.floor)),
+        *(
+            f"{seconds:.1f}"
+            for seconds in (ours.mean(), cpu.mean(), measured.uncached, measured.floor)
+        ),
         *(f"{seconds.mean():.0f}" for seconds in stock),
         *(ratio(seconds, ours) for seconds in stock),
         f"{measured.stock_feedback / measured.our_feedback:.1f}×",
@@ -145,7 +159,8 @@ def main(size: int = 100, sampled: int = 2, seed: int = 0, *names: str) -> None:
             for lab, each in zip(labs, expected)
         }
         results["all"] = reduce(operator.add, results.values())
-        times = ["Ours, s", "Ours, CPU s", "Floor, s", "Stock, s", "Stock without experiments, s"]
+        times = ["Ours, s", "Ours, CPU s", "Ours with no cache, s", "Floor, s"]
+        times += ["Stock, s", "Stock without experiments, s"]
         headings = ["", *times, "Whole job (range)", "Like for like (range)", "Feedback"]
         print_table(headings, (row(name, each) for name, each in results.items()))
     with new_course() as course:

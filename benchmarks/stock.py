@@ -47,9 +47,14 @@ class Stock:
         self._start_up: dict[str, float] = {}
 
     def seconds(
-        self, students: list[Student], forecasts: list[Forecast], size: int, turn: int, rounds: int
+        self,
+        students: list[Student],
+        forecasts: list[Forecast],
+        sizes: Sequence[int],
+        turn: int,
+        rounds: int,
     ) -> list[float]:
-        """For the class, with and without experiments. Start-up is counted once.
+        """For the class, with and without experiments, as `sizes` are. Start-up is counted once.
 
         Each is the class's forecast, times the sample's mean ratio of real to forecast time.
         """
@@ -58,7 +63,7 @@ class Stock:
         self._write(self._assignment.release, f"submitted/{_FIRST}", _ALIKE)
         # For each notebook, the class's forecast as a multiple of its own.
         multiples: dict[str, dict[str, float]] = {kind: {} for kind in _KINDS}
-        for kind, forecast in zip(_KINDS, zip(*forecasts)):
+        for kind, size, forecast in zip(_KINDS, sizes, zip(*forecasts)):
             for number, k in enumerate(sample(forecast, size, turn, rounds)):
                 multiples[kind][f"student{number}"] = sum(forecast) / forecast[k]
                 self._write(students[k].notebook, f"submitted/student{number}", kind)
