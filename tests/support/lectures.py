@@ -1,6 +1,7 @@
 """The checkout's lectures, and the derivations in their cells."""
 
 import ast
+import inspect
 
 from autograder.authoring.lectures import find
 from course import derive
@@ -12,7 +13,7 @@ LECTURES = {name: lecture for name, lecture in NOTEBOOKS.items() if name[:2].isd
 
 def derivations(notebook):
     """Each cell tagged "derivation", with the derivation on its last line, not yet checked."""
-    scope, found = dict(vars(derive)), []
+    scope, found = dict(inspect.getmembers(derive)), []
     for cell in notebook.cells:
         if "derivation" in cell.metadata.get("tags", []):
             *first, last = ast.parse(cell.source).body
