@@ -20,7 +20,7 @@ from benchmarks.timing import test_support
 lab = test_support("lab")
 
 SIZES = (200, 2000)
-WARM_UP, PRESSES = 4, 24
+WARM_UP, PRESSES = 4, 72
 BASELINE = "interact"
 CASES = [  # what is shown, the call that shows it, and the slider to move
     ("svm", "explore.svm(n={n})", "C"),

@@ -3,7 +3,7 @@
 python -m benchmarks.grading [STUDENTS [SAMPLED [SEED [aN ...]]]]
 
 SAMPLED is how many students stock grades with experiments in each round. Without them a student
-is quicker, so it grades three times as many.
+is quicker, so it grades twice as many.
 """
 
 import contextlib
@@ -76,7 +76,7 @@ def measure(
     stock = Stock(assignment.course.root.parent / f"stock-{name}", assignment)
     for turn in range(ROUNDS):
         root = handed_in(assignment, students)
-        theirs = stock.seconds(students, forecast, (sampled, 3 * sampled), turn, ROUNDS)
+        theirs = stock.seconds(students, forecast, (sampled, 2 * sampled), turn, ROUNDS)
         ours = timed(root, "autograder", "grade", name)
         rounds.append(Round(ours.seconds, ours.cpu_seconds, *theirs))
     feedback = timed(root, "autograder", "feedback", name).seconds
@@ -147,7 +147,7 @@ def row(name: str, measured: Measured) -> list[str]:
     ]
 
 
-def main(size: int = 100, sampled: int = 2, seed: int = 0, *names: str) -> None:
+def main(size: int = 100, sampled: int = 4, seed: int = 0, *names: str) -> None:
     warnings.simplefilter("ignore")
     with code_only_course() as course:
         labs = [Assignment(course, name) for name in names or course.assignments()]
