@@ -2,14 +2,14 @@
 
 Each student's public checks are run, which shows whose loops are endless and whose experiments can
 start. A right answer in plain loops can make an experiment fifty times as long, so the experiments
-are run too, with each right answer that the class has.
+are run too, once for each set of answers that they call.
 """
 
+import ast
 import contextlib
 import functools
 import io
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -35,45 +35,54 @@ class Forecast(NamedTuple):
 
 
 class _Experiment:
-    """`seconds` is the time spent in each answer, by its source, and under "" in all else."""
+    def __init__(self, assignment: Assignment, source: str) -> None:
+        self._assignment, self._source = assignment, source
+        self.needs = {
+            name.id
+            for call in ast.walk(ast.parse(source))
+            if isinstance(call, ast.Call) and ast.unparse(call.func) == "ready"
+            for name in call.args
+            if isinstance(name, ast.Name)
+        }
+        # Each run so far: the answers that it called, and its CPU time.
+        self._runs: list[tuple[dict[str, str], float]] = []
 
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.needs: set[str] = set()
-        self.seconds: dict[str, float] = {}
+    def seconds(self, answers: dict[str, str]) -> float:
+        for called, seconds in self._runs:
+            if called.items() <= answers.items():
+                return seconds
+        self._runs.append(self._timed(answers))
+        return self._runs[-1][1]
 
-    def ready(self, *answers: Callable[..., Any]) -> bool:
-        self.needs |= {answer.__name__ for answer in answers}
-        return True
+    def _timed(self, answers: dict[str, str]) -> tuple[dict[str, str], float]:
+        scope, called = scope_with(self._assignment, answers.values()), {}
 
-
-class _Stopwatch:
-    """It charges time to the answer that is running, and not to those that called it."""
-
-    def __init__(self) -> None:
-        self.seconds: dict[str, float] = defaultdict(float)
-        self._running, self._since = "", time.process_time()
-
-    def switch(self, label: str) -> str:
-        now, before = time.process_time(), self._running
-        self.seconds[before] += now - self._since
-        self._running, self._since = label, now
-        return before
-
-    def timing(self, label: str, answer: Callable[..., Any]) -> Callable[..., Any]:
-        @functools.wraps(answer)
-        def timed(*arguments: Any, **keywords: Any) -> Any:
-            before = self.switch(label)
-            try:
+        def noted(name: str, answer: Callable[..., Any]) -> Callable[..., Any]:
+            @functools.wraps(answer)
+            def call(*arguments: Any, **keywords: Any) -> Any:
+                called[name] = answers[name]
                 return answer(*arguments, **keywords)
-            finally:
-                self.switch(before)
 
-        return timed
+            return call
+
+        scope |= {name: noted(name, scope[name]) for name in answers}
+        scope["ready"] = lambda *_: True
+        start = time.process_time()
+        # Two right answers need not fit together.
+        with (
+            contextlib.suppress(Exception, OutOfTime),
+            quiet(CappedText(0)),
+            cpu_limit(_CELL_SECONDS),
+        ):
+            _run(self._source, scope)
+        for figure in map(plt.figure, plt.get_fignums()):
+            figure.savefig(io.BytesIO(), bbox_inches="tight")
+            plt.close(figure)
+        return called, time.process_time() - start
 
 
 def forecasts(assignment: Assignment, students: list[Student]) -> list[Forecast]:
-    experiments = _timed_experiments(assignment, students)
+    experiments = [_Experiment(assignment, each) for each in _sources(assignment, Role.EXPERIMENT)]
 
     def forecast(student: Student) -> Forecast:
         answers = answers_of(assignment, student)
@@ -83,8 +92,7 @@ def forecasts(assignment: Assignment, students: list[Student]) -> list[Forecast]
         for each in experiments:
             whole += sum(seconds.get(name, 0) for name in each.needs)
             if each.needs <= passed:
-                length = sum(each.seconds.get(label, 0) for label in ["", *answers.values()])
-                whole += min(length, _CELL_SECONDS)
+                whole += each.seconds(answers)
         return Forecast(whole, checking)
 
     return [forecast(student) for student in students]
@@ -102,42 +110,6 @@ def scope_with(assignment: Assignment, answers: Iterable[str]) -> dict[str, Any]
     for source in [*_sources(assignment, Role.SETUP), *answers]:
         _run(source, scope)
     return scope
-
-
-def _timed_experiments(assignment: Assignment, students: list[Student]) -> list[_Experiment]:
-    """The k-th run has each exercise's k-th right answer, or else its first."""
-    experiments = [*map(_Experiment, _sources(assignment, Role.EXPERIMENT))]
-    right = {name: {each.source(): None} for name, each in assignment.exercises.items()}
-    for student in students:
-        for name, source in answers_of(assignment, student).items():
-            if name not in student.faults:
-                right[name][source] = None
-    for k in range(1, max(map(len, right.values()))):
-        answers = {name: [*each][k if k < len(each) else 0] for name, each in right.items()}
-        for each in experiments:
-            _time(assignment, each, answers)
-    return experiments
-
-
-def _time(assignment: Assignment, experiment: _Experiment, answers: dict[str, str]) -> None:
-    scope, watch = scope_with(assignment, answers.values()), _Stopwatch()
-    scope |= {name: watch.timing(source, scope[name]) for name, source in answers.items()}
-    scope["ready"] = experiment.ready
-    # Two right answers need not fit together.
-    with contextlib.suppress(Exception, OutOfTime), quiet(CappedText(0)), cpu_limit(_CELL_SECONDS):
-        _run(experiment.source, scope)
-    for figure in map(plt.figure, plt.get_fignums()):
-        figure.savefig(io.BytesIO(), bbox_inches="tight")
-        plt.close(figure)
-    watch.switch("")
-    # The longest counts: the first run pays for imports, as every student's kernel does.
-    for label, seconds in watch.seconds.items():
-        experiment.seconds[label] = max(seconds, experiment.seconds.get(label, 0))
-    # The slowest answer may have used up the time before the others could show theirs.
-    slowest = max(answers, key=lambda name: watch.seconds[answers[name]])
-    reference = assignment.exercises[slowest].source()
-    if sum(watch.seconds.values()) > _CELL_SECONDS and answers[slowest] != reference:
-        _time(assignment, experiment, answers | {slowest: reference})
 
 
 def _checks(assignment: Assignment, scope: dict[str, Any]) -> tuple[dict[str, float], set[str]]:
