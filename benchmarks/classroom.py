@@ -33,6 +33,16 @@ for name in ("svm", "gram"):
     for gamma in np.geomspace(0.1, 10, 100):
         explorer.set(gamma=gamma)
 """
+# Kernels that start together can choose the same TCP port, so each has its own socket files.
+RUN = """
+import sys, tempfile, nbformat
+from nbclient.client import execute
+from traitlets.config import Config
+
+with tempfile.TemporaryDirectory() as private:
+    config = Config({"KernelManager": {"transport": "ipc", "ip": f"{private}/kernel"}})
+    execute(nbformat.read(sys.argv[1], as_version=4), cwd=sys.argv[2], config=config)
+"""
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -42,7 +52,7 @@ def seconds_for_all(notebook: Path, threads: dict[str, str], kernels: int = KERN
     environment |= threads | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 
     def run(_: int) -> None:
-        command = [str(SCRIPTS / "jupyter-execute"), str(notebook)]
+        command = [sys.executable, "-c", RUN, str(notebook), str(notebook.parent)]
         ran = subprocess.run(command, env=environment, capture_output=True, text=True)
         if ran.returncode:
             raise RuntimeError(f"{notebook} failed:\n{ran.stderr[-3000:]}")
