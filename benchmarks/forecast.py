@@ -18,9 +18,11 @@ import matplotlib.pyplot as plt
 from autograder.authoring.assignment import Assignment
 from autograder.base.cells import Role, grade_id, role
 from autograder.demo.synthetic import Student
+from autograder.grading.code import parse
 from autograder.sandbox.cell import parsed
 from course.checking.calls import CappedText, quiet
 from course.checking.public import judge
+from course.checking.statements import read_names
 from course.time_limit import OutOfTime, cpu_limit
 
 # Roughly: starting a kernel, the set-up cell, and nbgrader's own steps.
@@ -37,13 +39,9 @@ class Forecast(NamedTuple):
 class _Experiment:
     def __init__(self, assignment: Assignment, source: str) -> None:
         self._assignment, self._source = assignment, source
-        self.needs = {
-            name.id
-            for call in ast.walk(ast.parse(source))
-            if isinstance(call, ast.Call) and ast.unparse(call.func) == "ready"
-            for name in call.args
-            if isinstance(name, ast.Name)
-        }
+        # An experiment starts with `if ready(...)`, which names the answers that it needs.
+        guards = (each.test for each in parse(source) or () if isinstance(each, ast.If))
+        self.needs = set().union(*map(read_names, guards)) & assignment.exercises.keys()
         # Each run so far: the answers that it called, and its CPU time.
         self._runs: list[tuple[dict[str, str], float]] = []
 
